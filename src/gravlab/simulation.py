@@ -258,6 +258,10 @@ class Simulation(Readings):
         if encounter and not quiet:
             warnings.warn(encounter.message, CloseEncounterWarning, stacklevel=3)
 
+    def free_arrays(self) -> None:
+        """Free the integrator's working memory until the next step. No result changes."""
+        self._runner.free_arrays()
+
     def copy(self) -> "Simulation":
         """An independent simulation that goes on exactly as this one would."""
         twin = object.__new__(Simulation)

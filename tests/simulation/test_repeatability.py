@@ -25,7 +25,7 @@ def system(name, integrator):
 @pytest.mark.parametrize("integrator", EVERY_INTEGRATOR)
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_splitting_copying_and_saving_change_no_bit(name, integrator):
-    whole, split, hurried = (system(name, integrator) for _ in range(3))
+    whole, split, hurried, thrifty = (system(name, integrator) for _ in range(4))
     whole.step(200)
     for k, steps in enumerate([1] * 20 + [0, 7, 50, 23, 100]):
         split.step(steps)
@@ -37,7 +37,10 @@ def test_splitting_copying_and_saving_change_no_bit(name, integrator):
     left = 200
     while left:
         left -= hurried.step_within(0.0, left)
-    for other in (split, hurried):
+    for _ in range(8):
+        thrifty.step(25)
+        thrifty.free_arrays()
+    for other in (split, hurried, thrifty):
         assert_identical(other, whole)
         assert other.energy_error() == pytest.approx(whole.energy_error(), abs=1e-15)
 

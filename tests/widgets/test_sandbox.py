@@ -1,6 +1,7 @@
 """The sandbox without a browser, a frame at a time."""
 
 import gc
+import tracemalloc
 import weakref
 
 import ipywidgets.widgets.widget
@@ -9,6 +10,7 @@ import pytest
 
 import gravlab as gl
 from gravlab.widgets.companion import Key, Pointer, Zoom
+from gravlab.widgets.overlays.table import OVERLAYS
 from gravlab.widgets.tools.base import Tool
 from gravlab.widgets.tools.table import TOOLS
 
@@ -404,3 +406,35 @@ def test_undo_keeps_few_steps_of_a_crowd():
         box.undo()
     assert box.simulation.mass[0] == 6
     box.close()
+
+
+def test_undo_does_not_keep_the_integrators_arrays(sandbox):
+    def memory_after_playing_a_disc():
+        disc = gl.presets.disc()
+        disc.integrator = "adaptive"
+        box.load(disc)
+        box.step()
+        return tracemalloc.get_traced_memory()[0]
+
+    box = sandbox()
+    memory_after_playing_a_disc()  # Loading compiled code is slow while memory is traced.
+    tracemalloc.start()
+    try:
+        first, _, third = (memory_after_playing_a_disc() for _ in range(3))
+    finally:
+        tracemalloc.stop()
+    assert first > 15e6  # 19,900 pairs, at a kilobyte each
+    assert third < 1.2 * first
+
+
+@pytest.mark.parametrize("name", OVERLAYS)
+def test_an_overlay_is_freed_as_soon_as_it_is_switched_off(sandbox, name):
+    box = sandbox(overlays=[name])
+    box.advance()
+    overlay = weakref.ref(box.overlay_tools[name])
+    gc.disable()
+    try:
+        box.overlays = []
+        assert overlay() is None
+    finally:
+        gc.enable()

@@ -31,6 +31,9 @@ class Runner:
         self.snapshot, self._stepper, self._stuck = snapshot, None, (0.0, 0)
         self.reported = set()
 
+    def free_arrays(self) -> None:
+        self._stepper = None
+
     def restart_clock(self, time: float, dt: float) -> None:
         """Count steps of `dt` from now, which is called `time`."""
         snapshot, stepper = self.snapshot, self._stepper

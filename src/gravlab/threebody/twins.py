@@ -97,22 +97,9 @@ class Twins(Player):
         self.graph.clear()
         for trails in self._trails:
             trails.clear()
-        self._record_trails()
+        self._after_steps()
         self._after_frame()
         self.stage.show_error("")
-
-    def step(self) -> None:
-        self.running = False
-        self._step_within(1.0, 1)
-        self._record_trails()
-        self._after_frame()
-
-    def play(self, seconds: float) -> None:
-        stride = min(trails.stride for trails in self._trails)
-        self.pacer.play(
-            self._step_within, self.dt, self.speed, seconds, stride, self._record_trails
-        )
-        self._after_frame()
 
     def fit_view(self) -> None:
         self.camera.fit(np.vstack([simulation.position for simulation in self.simulations]))
@@ -157,7 +144,10 @@ class Twins(Player):
             return min(taken, steps - 1)  # fewer steps than were offered end the frame
         return taken
 
-    def _record_trails(self) -> None:
+    def _stride(self) -> float:
+        return min(trails.stride for trails in self._trails)
+
+    def _after_steps(self) -> None:
         for trails, simulation in zip(self._trails, self.simulations, strict=True):
             trails.record(simulation, self.camera)
 

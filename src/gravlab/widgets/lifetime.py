@@ -1,6 +1,8 @@
 """Ending widgets. ipywidgets keeps every widget for ever unless it is closed."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
@@ -77,6 +79,12 @@ def _drop_from_output_cache(shell: Any, view: object) -> None:
     for number in [number for number, output in outputs.items() if output is view]:
         del outputs[number]
         shell.drop_by_id({f"_{number}": view})
+
+
+def return_freed_memory() -> None:
+    """glibc would keep all that the largest scene ever took, which adds up on a shared server."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def after_each_cell(action: Callable[[], None]) -> Callable[[], None]:

@@ -31,7 +31,7 @@ KEYS = (
 class Player(Assembly, Actor):
     """A stage under a toolbar and beside the main controls, playing one simulation or several.
 
-    A subclass calls `bind`, and supplies `play`, `paint`, `step`, `reset` and `fit_view`.
+    A subclass calls `bind`, and supplies the methods that raise NotImplementedError here.
 
     Attributes
     ----------
@@ -111,7 +111,14 @@ class Player(Assembly, Actor):
 
     def step(self) -> None:
         """Pause, and take one step of Δt."""
-        raise NotImplementedError
+        self.running = False
+        self._step_within(1.0, 1)
+        self._after_steps()
+        self._after_frame()
+
+    def play(self, seconds: float) -> None:
+        self._play_steps(seconds)
+        self._after_frame()
 
     def reset(self) -> None:
         """Go back to the start, keeping the settings."""
@@ -162,6 +169,26 @@ class Player(Assembly, Actor):
             self._unbind()
             super().close()
 
+    def _step_within(self, seconds: float, steps: int) -> int:
+        """Take up to `steps` steps, for about `seconds` at most, and return how many."""
+        raise NotImplementedError
+
+    def _stride(self) -> float:
+        """Return the simulated time after which the trails need `_after_steps` again."""
+        raise NotImplementedError
+
+    def _after_steps(self) -> None:
+        """Record the trails, perhaps many times in a frame."""
+        raise NotImplementedError
+
+    def _after_frame(self) -> None:
+        """Record and report whatever is needed only once in a frame."""
+        raise NotImplementedError
+
+    def _play_steps(self, seconds: float) -> None:
+        stride = self._stride()
+        self.pacer.play(self._step_within, self.dt, self.speed, seconds, stride, self._after_steps)
+
     def _toggle(self) -> None:
         self.running = not self.running
 
@@ -169,6 +196,7 @@ class Player(Assembly, Actor):
         while self._observers:
             simulation, observer = self._observers.pop()
             simulation.unobserve(observer)
+            simulation.free_arrays()  # Undo may keep it, and `adaptive` works in up to 100 MB.
 
     def _simulation_changed(self, source: Simulation, name: str) -> None:
         if name in self.shared:

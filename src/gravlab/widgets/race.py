@@ -11,6 +11,7 @@ from gravlab.widgets import arguments, lanes, layers, theme
 from gravlab.widgets.companion import Key, Pointer, Zoom
 from gravlab.widgets.controls import Note, Toggle
 from gravlab.widgets.exact import Conic, conics, is_keplerian, suits_adaptive
+from gravlab.widgets.lifetime import return_freed_memory
 from gravlab.widgets.painter import Painter, Rectangle
 from gravlab.widgets.player import Player
 from gravlab.widgets.racer import MOST_RACERS, Racer, Standing, Style, styles
@@ -105,28 +106,16 @@ class Race(Player):
         if self._preset_menu:
             self._preset_menu.show_scene(scene)
         self.reset()
+        return_freed_memory()
 
     def reset(self) -> None:
         for racer in self._everyone:
             racer.reset()
         self.time = self.simulations[0].time
         self.scoreboard.clear(self._scene)
-        self._record_trails()
+        self._after_steps()
         self.stage.show_error("")
         self.stage.redraw()
-
-    def step(self) -> None:
-        self.running = False
-        self._step_within(1.0, 1)
-        self._record_trails()
-        self._after_frame()
-
-    def play(self, seconds: float) -> None:
-        stride = min((racer.trails.stride for racer in self._everyone if not racer.out), default=0)
-        self.pacer.play(
-            self._step_within, self.dt, self.speed, seconds, stride, self._record_trails
-        )
-        self._after_frame()
 
     def fit_view(self) -> None:
         self.camera.box = self._panes()[0]
@@ -204,7 +193,10 @@ class Race(Player):
         self.time = min(running, key=lambda racer: bool(racer.out)).simulation.time
         return steps
 
-    def _record_trails(self) -> None:
+    def _stride(self) -> float:
+        return min((racer.trails.stride for racer in self._everyone if not racer.out), default=0)
+
+    def _after_steps(self) -> None:
         for racer in self._everyone:
             racer.trails.record(racer.simulation, racer.view(self.camera))
 

@@ -11,6 +11,7 @@ from gravlab.widgets.clock import Throttle
 from gravlab.widgets.companion import Key, Pointer
 from gravlab.widgets.controls import Note, Toggle
 from gravlab.widgets.instruments import Instruments, chosen_overlays
+from gravlab.widgets.lifetime import return_freed_memory
 from gravlab.widgets.painter import Painter
 from gravlab.widgets.readouts import EnergyMeter, describe
 from gravlab.widgets.scales import natural_velocity
@@ -97,11 +98,8 @@ class Sandbox(Workbench, Instruments):
         return tool if self.tabs.current else self.tabs.select(name)
 
     def step(self) -> None:
-        self.running = False
         self._catch_up()
-        self._step_within(1.0, 1)
-        self._after_steps()
-        self._after_frame()
+        super().step()
 
     def fit_view(self) -> None:
         self.camera.track(self.simulation)
@@ -113,9 +111,8 @@ class Sandbox(Workbench, Instruments):
         if self.held:
             return
         self._catch_up()
-        stride, after = self.trails.stride, self._after_steps
         before = self.simulation.time
-        self.pacer.play(self._step_within, self.dt, self.speed, seconds, stride, after)
+        self._play_steps(seconds)
         if self.simulation.time != before or self.simulation.stopped:
             self._after_frame()
 
@@ -172,6 +169,7 @@ class Sandbox(Workbench, Instruments):
         if self.preset_menu:
             self.preset_menu.show_scene(simulation.scene)
         self._jumped("on_scene")
+        return_freed_memory()
 
     def _jumped(self, hook: str = "on_reset") -> None:
         self._seen_time, self._seen_events = self.simulation.time, self.simulation.event_count
@@ -195,6 +193,9 @@ class Sandbox(Workbench, Instruments):
             self._seen_time = self.simulation.time
         # Reporting fewer steps than were offered ends the frame at the contact.
         return min(taken, steps - 1) if self.simulation.stopped else taken
+
+    def _stride(self) -> float:
+        return self.trails.stride
 
     def _after_steps(self) -> None:
         self.trails.record(self.simulation, self.camera)

@@ -98,14 +98,14 @@ class AccelerationArrows(Arrows):
     title, letter, color = "Acceleration a", "a", theme.PINK
 
     def on_scene(self) -> None:
-        self._accelerations = Costly(self.box, self._measure)
+        self._accelerations = Costly[NDArray[np.float64]](self.box)
         self._per_speed = 0.0
         self.on_reset()
 
     def vectors(self) -> NDArray[np.float64]:
         # Forces and accelerations come from one sum.
-        source = self.box.overlay_tools.get("acceleration", self)
-        return cast(AccelerationArrows, source)._accelerations.get()[self.bodies]
+        source = cast(AccelerationArrows, self.box.overlay_tools.get("acceleration", self))
+        return source._accelerations.get(source._measure)[self.bodies]
 
     def pixels_per_unit(self, vectors: NDArray) -> float:
         if not self._per_speed and vectors.any():

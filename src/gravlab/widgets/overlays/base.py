@@ -28,15 +28,19 @@ class Costly(Generic[Result]):
     it is paused, or after the user changes anything, it is never out of date.
     """
 
-    def __init__(self, box: "Sandbox", work_out: Callable[[], Result]) -> None:
-        self._box, self._work_out = box, work_out
+    def __init__(self, box: "Sandbox") -> None:
+        self._box = box
         self._throttle = Throttle(share=0.1)
         self._layout: object = None
         self._snapshot: object = None
         self._view: object = None
 
-    def get(self) -> Result:
-        """Return the result."""
+    def get(self, work_out: Callable[[], Result]) -> Result:
+        """Return the result.
+
+        `work_out` is not kept: that would make a cycle, in which an overlay that was switched off
+        would hold on to a whole scene until the garbage collector came by.
+        """
         box = self._box
         snapshot, camera = box.simulation.snapshot, box.camera
         view = (camera.span, camera.box, camera.follow, *camera.centre, box.selected)
@@ -44,6 +48,6 @@ class Costly(Generic[Result]):
         may_wait = box.running and not box.held and not self._throttle.due
         if snapshot.layout is not self._layout or (outdated and not may_wait):
             with self._throttle.timing():
-                self._result = self._work_out()
+                self._result = work_out()
             self._layout, self._snapshot, self._view = snapshot.layout, snapshot, view
         return self._result

@@ -38,12 +38,13 @@ class KeplerConic(Overlay):
         return "The conic leaves out other bodies, softening and drag, so it shifts."
 
     def on_scene(self) -> None:
-        self._conics = Costly(self.box, self._work_out)
+        self._conics = Costly[list[Conic]](self.box)
         self._known: tuple[object, list[Conic]] = (None, [])
 
     def draw_under(self, painter: Painter) -> None:
         box = self.box
-        curves = [conic.pixels(box.simulation, box.camera) for conic in self._conics.get()]
+        orbits = self._conics.get(self._work_out)
+        curves = [conic.pixels(box.simulation, box.camera) for conic in orbits]
         painter.lines(curves, theme.MUTED, 0.4, 4 if len(curves) <= 2 else 1.5)
 
     def _work_out(self) -> list[Conic]:

@@ -38,10 +38,10 @@ class TreeCells(Overlay):
         return "" if used else "The cells are in use only when gravity is set to Tree."
 
     def on_scene(self) -> None:
-        self._squares = Costly(self.box, self._visible_squares)
+        self._squares = Costly[np.ndarray](self.box)
 
     def draw_under(self, painter: Painter) -> None:
-        squares = self.box.camera.to_screen(self._squares.get())
+        squares = self.box.camera.to_screen(self._squares.get(self._visible_squares))
         painter.polygons(squares, theme.GOLD, 0.28, painter.hairline)
 
     def _visible_squares(self) -> NDArray[np.float64]:

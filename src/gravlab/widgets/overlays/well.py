@@ -54,10 +54,10 @@ class Contours(Overlay):
         return "Along each contour, the potential Φ is the same."
 
     def on_scene(self) -> None:
-        self._levels = Costly(self.box, self._trace)
+        self._levels = Costly[list[Level]](self.box)
 
     def draw_under(self, painter: Painter) -> None:
-        camera, levels = self.box.camera, self._levels.get()
+        camera, levels = self.box.camera, self._levels.get(self._trace)
         for bold, alpha, width in ((False, 0.4, painter.hairline), (True, 0.85, 1.4)):
             lines = [line for level in levels if level.bold == bold for line in level.lines]
             pixels = [camera.to_screen(line + camera.origin) for line in lines]
@@ -101,12 +101,12 @@ class RubberSheet(Overlay):
         return "The sheet sinks where the potential is lower."
 
     def on_scene(self) -> None:
-        self._sheet = Costly(self.box, self._stretch)
+        self._sheet = Costly[NDArray[np.float64]](self.box)
         self._gm = 0.0
 
     def draw_under(self, painter: Painter) -> None:
         camera = self.box.camera
-        pixels = camera.to_screen(self._sheet.get() + camera.origin)
+        pixels = camera.to_screen(self._sheet.get(self._stretch) + camera.origin)
         for lines in (pixels, pixels.swapaxes(0, 1)):
             painter.lines(lines[::_SHEET_LINE_EVERY], _COLOR, 0.5, painter.hairline)
 
