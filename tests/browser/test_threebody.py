@@ -43,6 +43,13 @@ def test_clicking_the_map_runs_a_start_and_the_button_refines_it(show):
     nb.wait_until("view.orbit is None and view.point[1] > 0.3")
 
 
+def test_the_map_and_the_sandbox_are_side_by_side_in_a_small_window(show):
+    nb = show("threebody.Explorer(threebody.scan(resolution=8, duration=2, quiet=True))")
+    nb.page.locator(".gravlab").first.evaluate("element => element.style.width = '720px'")
+    chart, sky = (nb.page.locator(".gravlab-sheet").nth(n).bounding_box() for n in (0, 1))
+    assert chart["x"] + chart["width"] <= sky["x"]
+
+
 def test_twins_part_on_the_graph_and_take_a_new_nudge(show):
     nb = show("threebody.Twins(gl.presets.lagrange())")
     nb.execute("view.speed = 20")

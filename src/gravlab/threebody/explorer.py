@@ -60,7 +60,7 @@ class Explorer(Assembly, Actor):
         self.stage = Stage(self, _LABEL, height=SIZE[1], size=SIZE)
         self.stage.companion.cursor = "crosshair"
         self.sandbox = Sandbox(self.map.plane.template.copy(), controls=[], running=False)
-        self.sandbox.layout.flex, self.sandbox.layout.min_width = "1 1 420px", "0"
+        self.sandbox.layout.flex, self.sandbox.layout.min_width = "1 1 360px", "0"
         self.children = (ipywidgets.Box([self._panel(), self.sandbox]).add_class("gravlab-body"),)
         self.add_class("gravlab")
         if self.orbits:
@@ -144,7 +144,8 @@ class Explorer(Assembly, Actor):
         top = row(refine.add_class("gravlab-primary"), self._menu)
         top.layout.display = None if isinstance(plane, SearchPlane) else "none"
         panel = column(top, stage, self.note, row(*self._fields), self._speed)
-        panel.layout.flex, panel.layout.max_width = f"0 1 {SIZE[0]}px", "100%"
+        # The map shrinks before the panes stack: a click should show its result without scrolling.
+        panel.layout.flex, panel.layout.max_width = "1 1 300px", f"min({SIZE[0]}px, 100%)"
         return panel
 
     def _show(
