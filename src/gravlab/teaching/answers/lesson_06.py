@@ -60,6 +60,14 @@ EXERCISES = {
                     "The speed is right. Give the time in days.",
                 ),
                 (
+                    (_TRANSFER[0], 2 * pi * _TRANSFER[1] / 365.25),
+                    "The speed is right. With GM = 1 a year lasts 2π: turn the time into days.",
+                ),
+                (
+                    (_TRANSFER[0], 2 * pi * _TRANSFER[1]),
+                    "The speed is right. With GM = 1 a year lasts 2π, not 1.",
+                ),
+                (
                     (_TRANSFER[0] - 1, _TRANSFER[1]),
                     "The time is right. Give the whole speed, not the gain.",
                 ),
