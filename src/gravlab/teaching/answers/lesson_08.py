@@ -52,6 +52,10 @@ EXERCISES = {
                 ),
                 (lambda p0, v0, p, v: _norm([p - p0, v - v0]) ** 2, "That is D²."),
                 (
+                    lambda p0, v0, p, v: np.hypot(p - p0, v - v0).sum(),
+                    "Add up all twelve squares first, and take one square root at the end.",
+                ),
+                (
                     lambda p0, v0, p, v: _norm(p - p0) + _norm(v - v0),
                     "That would serve as a score, but D has all twelve squares under one root.",
                 ),
@@ -70,6 +74,10 @@ EXERCISES = {
                     "That moves the wrong way, and doubles the miss.",
                 ),
                 (lambda f, x, h: -f(x) / _slope(f, x, h), "That is the move δ. Return x + δ."),
+                (
+                    lambda f, x, h: x - f(x) / (f(x + h) - f(x)),
+                    "The slope is the change in f divided by h.",
+                ),
                 (
                     lambda f, x, h: x - f(x) * _slope(f, x, h),
                     "A steeper slope should call for a shorter move, not a longer one.",
