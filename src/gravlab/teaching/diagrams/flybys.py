@@ -22,9 +22,11 @@ def _near(path: Trajectory, reach: float) -> np.ndarray:
 
 
 def _track(ax: Axes, points: np.ndarray, color: str, dashes: str = "-") -> None:
-    """Draw a path, with an arrowhead at its end."""
+    """Draw a path sampled at equal times, with an arrowhead unless it ends nearly at rest."""
     ax.plot(*points.T, color=color, linestyle=dashes)
-    arrow(ax, points[-2], points[-1] - points[-2], color)
+    steps = np.diff(points, axis=0)
+    if np.hypot(*steps[-1]) > np.hypot(*steps[0]) / 3:
+        arrow(ax, points[-2], steps[-1], color)
 
 
 def _closest(path: Trajectory) -> int:
@@ -87,6 +89,13 @@ def kicks(path: Trajectory, count: int = 9) -> None:
         label(right, tip / 2, name, side, BLUE)
     right.plot(*w[[0, -1]].T, ":", color=INK)
     label(right, (w[0] + w[-1]) / 2, "chord", (3, 3))
+    turn = circle(0.2 * np.hypot(*w[0]), *np.degrees(np.arctan2(w[[0, -1], 1], w[[0, -1], 0])))
+    right.plot(*turn.T, color=INK, lw=1)
+    label(right, turn[len(turn) // 2], "δ", (2, 2))
+    # The centre is equally far from every tip.
+    centre = np.linalg.lstsq(2 * np.diff(tips, axis=0), np.diff((tips**2).sum(axis=1)), None)[0]
+    right.plot(*np.array([w[0], centre, w[-1]]).T, color=GREY, lw=1)
+    label(right, (w[0] + 2 * centre) / 3, "radius GM/L", (0, 3))
     right.margins(0.1)
     blank(right, "Equal kicks, laid end to end")
 
