@@ -26,3 +26,20 @@ def lab(shared_lab):
     yield shared_lab
     for notebook in set(shared_lab.notebooks) - already_open:
         notebook.close()
+
+
+@pytest.fixture(scope="module")
+def open_sandbox(shared_lab):
+    """Open a notebook for a whole module: run `setup`, then a first cell that shows `box`."""
+    opened = []
+
+    def open_notebook(setup, *cells, **view):
+        opened.append(notebook := shared_lab.open_cells(*cells, **view))
+        notebook.execute(setup)
+        notebook.run_cell(0)
+        notebook.wait_until("box.stage.clock.connected")
+        return notebook
+
+    yield open_notebook
+    for notebook in opened:
+        notebook.close()

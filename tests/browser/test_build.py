@@ -16,13 +16,8 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def notebook(shared_lab):
-    notebook = shared_lab.open_cells("box = gl.Sandbox(scene(), running=False); box", touch=True)
-    notebook.execute(SETUP)
-    notebook.run_cell(0)
-    notebook.wait_until("box.stage.clock.connected")
-    yield notebook
-    notebook.close()
+def notebook(open_sandbox):
+    return open_sandbox(SETUP, "box = gl.Sandbox(scene(), running=False); box", touch=True)
 
 
 @pytest.fixture

@@ -33,13 +33,8 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def notebook(shared_lab):
-    notebook = shared_lab.open_cells(SANDBOX, RACE)
-    notebook.execute(SETUP)
-    notebook.run_cell(0)
-    notebook.wait_until("box.stage.clock.connected")
-    yield notebook
-    notebook.close()
+def notebook(open_sandbox):
+    return open_sandbox(SETUP, SANDBOX, RACE)
 
 
 @pytest.fixture

@@ -13,12 +13,8 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def notebook(shared_lab):
-    notebook = shared_lab.open_cells("box = gl.Sandbox(); box", "")
-    notebook.execute(SETUP)
-    notebook.run_cell(0)
-    yield notebook
-    notebook.close()
+def notebook(open_sandbox):
+    return open_sandbox(SETUP, "box = gl.Sandbox(); box", "")
 
 
 @pytest.fixture
@@ -199,7 +195,8 @@ HIDING = {
 def test_it_sleeps_while_hidden_and_then_resumes(nb, how):
     root = nb.page.locator(".gravlab")
     root.evaluate(HIDING[how], True)
-    nb.wait_until("len(box.stage.clock._unanswered) >= 2")
+    # Two pings may only be late; the third goes out after seconds of silence.
+    nb.wait_until("len(box.stage.clock._unanswered) >= 3")
     time = nb.evaluate("box.simulation.time")
     nb.page.wait_for_timeout(300)
     assert nb.evaluate("box.simulation.time") == time
