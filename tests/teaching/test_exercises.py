@@ -103,3 +103,10 @@ def test_no_exercise_of_the_course_raises_or_accepts_nonsense():
         assert not check(label, ...).answered
         for nonsense in ("no idea", -12345.678, [], {"a": 1}, np.ones((3, 3)), lambda *a: 1 / 0):
             assert check(label, nonsense).problems, (label, nonsense)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"), [((9, 4), "The first"), ((3, 9), "The second"), ((9, 9), "Both")]
+)
+def test_a_wrong_pair_is_told_which_number_is_off(answer, words):
+    assert number((3, 4))(answer).startswith(words)

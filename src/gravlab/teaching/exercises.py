@@ -85,10 +85,14 @@ def read_numbers(answer: Any, shape: tuple[int, ...] = (), what: str = "the answ
 
 
 def _is_near(found: Array, expected: ArrayLike, tolerance: float) -> bool:
+    return bool(_are_near(found, expected, tolerance).all())
+
+
+def _are_near(found: Array, expected: ArrayLike, tolerance: float) -> np.ndarray:
     wanted = np.asarray(expected, dtype=float)
     # An entry that should be zero has no size of its own, so it borrows the largest entry's.
     scale = np.where(wanted == 0, np.abs(wanted).max(), np.abs(wanted))
-    return bool((np.abs(found - wanted) <= tolerance * scale).all())
+    return np.abs(found - wanted) <= tolerance * scale
 
 
 def number(
@@ -115,6 +119,10 @@ def number(
                 return remark
         if _is_near(-found, expected, tolerance):
             return "The size is right, but check the sign."
+        if found.shape == (2,):
+            first, second = _are_near(found, expected, tolerance)
+            which = "The second number is" if first else "The first number is"
+            return f"{which} off." if first or second else "Both numbers are off."
         if found.ndim:
             return "At least one of the numbers is off."
         return f"{found:.4g} is too {'large' if found > np.asarray(expected) else 'small'}."
