@@ -59,7 +59,7 @@ class Twins(Player):
         self._start, self._bodies = simulation.copy(), BodyLayer()
         self._trails = (Trails(), Trails(dash=theme.DASHES[4]))
         x_label = time_label(simulation.scene)
-        self.graph = Graph("Separation of the twins", x_label, log=True, scroll=False)
+        self.graph = Graph("Gap between the twins", x_label, log=True, scroll=False)
         self._view = GraphView(self.graph, height=330 - 30 * max(len(controls) - 3, 0))
         usual = chaos.usual_nudge(simulation)
         self._slider = LogSlider(

@@ -24,6 +24,10 @@ def time_label(scene: Scene) -> str:
     return f"time ({scene.time_unit})" if scene.time_unit else "time"
 
 
+def _log_label(exponent: int) -> str:
+    return theme.power_of_ten(exponent) if exponent else "1"
+
+
 class Graph:
     """Curves against a shared x, in bounded memory.
 
@@ -93,7 +97,7 @@ class Graph:
         if self.log:
             y = np.log10(np.abs(np.where(y == 0, np.nan, y)))
         y_ticks = self._y_ticks(y[np.isfinite(y)])
-        labels = [theme.pretty(10.0**tick if self.log else tick, 4) for tick in y_ticks]
+        labels = [_log_label(int(tick)) if self.log else theme.pretty(tick, 4) for tick in y_ticks]
         x0, x1 = left + 14 + 6.5 * max(3, *map(len, labels)), left + width - 16
         y0, y1 = top + height - 34, top + head
         first, last = (x.min(), x.max()) if len(x) else (0.0, 0.0)

@@ -44,9 +44,14 @@ def pretty(value: float, digits: int = 3, unit: str = "") -> str:
     if exponent and 0 < int(exponent) < 5:
         text = f"{float(text):.0f}"
     elif exponent:
-        power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+        power = power_of_ten(int(exponent))
         text = mantissa[:-1] + power if mantissa in ("1", "-1") else f"{mantissa}×{power}"
     return f"{text.replace('-', '−')} {unit}".rstrip()
+
+
+def power_of_ten(exponent: int) -> str:
+    """Write 10⁴ or 10⁻⁷."""
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def round_step(at_least: float) -> float:

@@ -152,7 +152,8 @@ class BuildTool(Tool):
             if not box.simulation.fixed[index]:
                 painter.arrows(centre, tip, theme.GREEN)
                 painter.circles(handle, 9, theme.GREEN, 0.9, width=1.5)
-                painter.text("v", handle[0] + 13, handle[1] + 9, theme.GREEN, bold=True)
+                if "velocity" not in box.overlays:  # which letters the same arrow
+                    painter.text("v", handle[0] + 13, handle[1] + 9, theme.GREEN, bold=True)
 
     def _begin(self, press: Pointer) -> Gesture:
         box, reach = self.box, _REACH[press.touch]
