@@ -12,6 +12,7 @@ EXERCISES = {
             [
                 ((1.2, -1.6), "That points away from the planet. Which way round is r?"),
                 ((-6, 8), "That is five times too big. The vector r brings a length of its own."),
+                ((-0.144, 0.192), "That uses the ship's mass. Which body does the pulling?"),
                 ((-3.6, 4.8), "That is the force on the ship. The question asks for acceleration."),
                 (
                     (-0.6, 0.8),

@@ -12,7 +12,7 @@ EXERCISES = {
         choice(
             "closest",
             {
-                "farthest": "Look at where r stands in 1 + GM Δt²/r³. Does a large r help or hurt?",
+                "farthest": "r³ is underneath in 1 + GM Δt²/r³. What does a large r do to that?",
                 "same everywhere": "It would be on a circle. On an ellipse, r changes.",
             },
         ),
@@ -33,6 +33,11 @@ EXERCISES = {
                 (
                     lambda GM, a0, dt: 7 * a0**3 / (6 * GM * dt**2),
                     "That is the number of steps. How much time do they take?",
+                ),
+                (
+                    lambda GM, a0, dt: 7 * a0**3 / 6 * GM * dt,
+                    "Python reads x / 6 * GM * dt as dividing by 6 alone. Put brackets round all "
+                    "that belongs underneath.",
                 ),
             ],
         ),

@@ -11,6 +11,7 @@ EXERCISES = {
             [
                 (0.7, "The speed is not what is kept: the comet speeds up as it falls."),
                 (0.7 / 3, "That has it slower when closer. Which product stays the same?"),
+                (1.35, "That takes GM = 1, but this star's mass is unknown. Use L, not energy."),
                 (6.3, "L contains r, not r²."),
             ],
         ),

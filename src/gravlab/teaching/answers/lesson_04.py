@@ -18,6 +18,10 @@ EXERCISES = {
                     "That is the whole pull of the lifted star. Only part of it lies in the plane.",
                 ),
                 (
+                    lambda GM, r, eps: GM / (r**2 + eps**2) ** 1.5,
+                    "The vector on top has gone missing. It brings its length, r.",
+                ),
+                (
                     lambda GM, r, eps: GM * r / (r + eps) ** 3,
                     "r and ε add as squares, by Pythagoras.",
                 ),
@@ -70,6 +74,10 @@ EXERCISES = {
                 (
                     lambda a0, drag, t: a0 * exp(-drag * t / 2),
                     "That has the radius going as the root of L. Which is the square of which?",
+                ),
+                (
+                    lambda a0, drag, t: a0 * exp(2 * drag * t),
+                    "That orbit grows. Check the sign in the exponential.",
                 ),
             ],
         ),
