@@ -30,20 +30,26 @@ def euler_step(position: Array, velocity: Array, dt: float) -> None:
     radius = float(np.linalg.norm(start))
 
     blank(left, "One step: along the tangent")
-    left.plot(*circle(radius, -15, 70).T, "--", color=INK, linewidth=1)
-    label(left, circle(radius, 0, 70)[-1], "true orbit", (-4, 0))
+    left.plot(*circle(radius, -15, 40).T, "--", color=INK, linewidth=1)
+    label(left, circle(radius, -15, 40)[0], "true orbit", (-6, 0))
     left.plot(*np.transpose([start, (0, 0), end]), color=GREY, linewidth=1.2)
     square = start + 0.06 * radius * np.array([[-1, 0], [-1, 1], [0, 1]])
     left.plot(*square.T, color=GREY, linewidth=1)
     arrow(left, start, end - start, RED, shrinkB=4)
-    arrow(left, end, velocity[1] * dt * 0.6, BLUE, lw=1.3)
+    old, new = velocity[:2] * dt * 0.9  # at a scale that fits beside the orbit
+    arrow(left, end, old, GREY, lw=1.3)
+    arrow(left, end + old, new - old, GREEN, lw=1.3)
+    arrow(left, end, new, BLUE, lw=1.3)
     label(left, start / 2, "r", (0, -5))
     label(left, end / 2, "r′", (-3, 4))
     label(left, (start + end) / 2, "v Δt", (7, 0), RED)
     label(left, end, "lands outside", (8, 0), RED)
-    label(left, end + velocity[1] * dt * 0.3, "new direction", (8, 3), BLUE)
+    label(left, end + old / 2, r"old velocity $\vec{v}$", (6, 0), GREY)
+    label(left, end + (old + new) / 2, r"$\vec{a}$ Δt", (0, 5), GREEN)
+    label(left, end + 0.75 * new, "new velocity", (-8, 0), BLUE)
     dot(left, start)
     dot(left, end, RED)
+    left.margins(y=0.11)
 
     blank(right, "The next steps go farther out")
     right.plot(*circle(radius).T, "--", color=INK, linewidth=1)
@@ -67,7 +73,7 @@ def equal_triangles(position: Array) -> None:
     arrow(left, a, b - a, BLUE, shrinkB=4)
     arrow(left, b, c - b, GREEN, shrinkB=4)
     arrow(left, coasting, c - coasting, RED, shrinkB=4)
-    points = {"A": a, "B": b, "C′": coasting, "C": c}
+    points = {"A": a, "B": b, "D": coasting, "C": c}
     for (name, point), offset in zip(
         points.items(), [(7, 0), (7, 0), (6, 3), (-6, 3)], strict=True
     ):
