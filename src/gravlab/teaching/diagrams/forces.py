@@ -79,6 +79,7 @@ def lifted_star(distance: float, softening: float) -> None:
     label(ax, 0.65 * star + 0.35 * body, "s", (5, 5))
     label(ax, body + pull / 2, "the whole pull, GM/s²", (4, 7), BLUE)
     label(ax, body + pull * (0.5, 0), "the part in the plane", (0, -8), RED)
+    label(ax, body, "comet", (5, 4))
     label(ax, body * 1.25, "the plane", (4, 0), GREY)
     blank(ax, "Softening, seen from the side")
     ax.margins(0.05, 0.15)
