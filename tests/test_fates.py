@@ -108,6 +108,74 @@ def test_three_that_all_fly_apart_escape():
     assert gl.fate(sim, 20).kind == "escape"
 
 
+def two_families(speed, planets=1, distance=3.0):
+    """Two stars with planets, parting at `speed` times what two points would need to escape."""
+    sim = gl.Simulation()
+    for name, mass, side in (("Home", 2.0, 0), ("Away", 1.0, 1)):
+        family = gl.Simulation()
+        family.add(mass)
+        family.add_orbiting(0, mass=0.2, semi_major_axis=0.1)
+        family.move_to_centre_of_mass()
+        if planets == 2:
+            family.add(1e-3, (0.4, 0), (0, np.sqrt(family.mass.sum() / 0.4)))
+        kick = np.array([0.6, 0.8]) * speed * np.sqrt(2 * 3.4 / distance)
+        place = np.array([distance, 0.0])
+        star = sim.add(family.mass, family.position + side * place, family.velocity + side * kick)
+        sim.edit(star, name=name)
+    return sim
+
+
+@pytest.mark.parametrize("planets", [1, 2])
+def test_families_that_part_are_not_bound(planets):
+    parting, returning = two_families(1.05, planets), two_families(0.95, planets)
+    assert gl.fate(parting, 30).names == ("Away",)
+    assert gl.fate(returning, 30).kind == "bound"
+    ensembles = [threebody.run_ensemble(sim, 10, max_steps=10**6) for sim in (parting, returning)]
+    assert [ensemble.kind[0] for ensemble in ensembles] == ["escape", "bound"]
+
+
+@pytest.mark.parametrize("mass", [0.0, 1e-9])
+def test_a_moon_that_borrows_its_planets_speed_has_not_escaped(mass):
+    sim = gl.Simulation()
+    sim.add(position=[(-0.05, 0), (0.05, 0)], velocity=[(0, -(5**0.5)), (0, 5**0.5)])
+    sim.add(mass=0.01, position=(3, 0), velocity=(0.5, 0.9))  # on a long ellipse
+    sim.add_orbiting(2, mass=mass, semi_major_axis=0.02)
+    assert gl.fate(sim, 3).kind == "bound"
+    assert sim.run(3, 2).alive.all()
+    assert sim.orbit(3, around=2).bound
+
+
+def test_a_binary_can_leave_a_fixed_star_but_a_held_one_cannot():
+    sim = two_families(1.05)
+    sim.remove(1)
+    sim.edit("Home", fixed=True)
+    assert gl.fate(sim, 10).names == ("Away",)
+    sim.edit("Away", fixed=True)
+    assert gl.fate(sim, 10).kind == "bound"
+
+
+def test_no_clump_that_has_escaped_comes_back():
+    random, clumps = np.random.default_rng(7), 0
+    for _ in range(30):
+        sim = gl.Simulation()
+        for _ in range(random.integers(2, 4)):
+            star = sim.add(random.uniform(0.5, 2), random.normal(0, 3, 2), random.normal(0, 0.8, 2))
+            sim.add_orbiting(star, mass=random.uniform(0.1, 0.5), semi_major_axis=0.3)
+        if (fate := gl.fate(sim, 30)).kind == "escape":
+            sim.run(fate.time)
+            body, start = fate.bodies[0], sim.position
+            clump = np.hypot(*(start - start[body]).T) < 0.6
+            if clump.sum() == 2:
+                clumps += 1
+                path = sim.run(100, 20).position
+                centres = [
+                    np.average(path[:, part], axis=1, weights=sim.mass[part])
+                    for part in (clump, ~clump)
+                ]
+                assert (np.diff(np.hypot(*(centres[0] - centres[1]).T)) > 0).all()
+    assert clumps > 7
+
+
 @pytest.mark.parametrize(("length", "mass"), [(2.0**37, 2.0**100), (2.0**-30, 2.0**-20)])
 def test_any_units_and_any_steady_motion_give_one_fate(length, mass):
     time = 2.0**20

@@ -12,7 +12,8 @@ import numpy as np
 from gravlab import validation
 from gravlab.core.layout import Layout, pair_count
 from gravlab.core.progress import Progress
-from gravlab.engine.escape import NOBODY, Company, first_escape
+from gravlab.engine.escape import NOBODY, first_escape
+from gravlab.engine.groups import Company
 from gravlab.errors import CloseEncounterWarning, SimulationError
 from gravlab.events import Event
 from gravlab.simulation import MAX_STEPS, Simulation, require_simulation
@@ -33,7 +34,8 @@ class Fate(NamedTuple):
     time : float
         When the bodies touched, when the escape became certain, or when the run ended.
     bodies, names : tuple
-        The indices and the names of the two that collided, or of the one that escaped.
+        The indices and the names of the two that collided, or of the one that escaped. Of
+        bodies that left together, such as a binary, only the heaviest is named.
     """
 
     kind: str

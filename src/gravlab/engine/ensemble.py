@@ -10,7 +10,8 @@ import numpy as np
 
 from gravlab.engine.adaptive import CONTACT_AT, FIRST, REACH, SECOND, plan_contact
 from gravlab.engine.contacts import NEVER, Discs
-from gravlab.engine.escape import NOBODY, Company, escaper
+from gravlab.engine.escape import NOBODY, escaper
+from gravlab.engine.groups import Company
 from gravlab.engine.jit import Floats, helper, inlined, kernel
 from gravlab.engine.lanes import as_lanes, total
 from gravlab.engine.taylor import (
