@@ -150,3 +150,16 @@ def test_the_logbook_is_bounded(sandbox, orbit, monkeypatch):
     assert (found.times[0], found.times[-1]) == pytest.approx((0.6, 0.8))
     assert (found.watched.simulation.position == box.simulation.position).all()
     assert box.trajectory.time[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [("softening", 0.1, "test the softening,"), ("gravity", "heaviest", "test heaviest-only")],
+)
+def test_agreement_does_not_vouch_for_a_shortcut(sandbox, orbit, name, value, words):
+    box = sandbox(orbit())
+    watch(box, 1.0)
+    assert "does not test" not in box.rerun().verdict
+    setattr(box.simulation, name, value)
+    watch(box, 2.0)
+    assert words in box.rerun().verdict

@@ -125,7 +125,7 @@ def number(
             return f"{which} off." if first or second else "Both numbers are off."
         if found.ndim:
             return "At least one of the numbers is off."
-        return f"{found:.4g} is too {'large' if found > np.asarray(expected) else 'small'}."
+        return f"{found:.6g} is too {'large' if found > np.asarray(expected) else 'small'}."
 
     return judge
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, INK, GREY = "#E69F00", "#56B4E9", "#222222", "#8A8A8A"
 COLORS = (BLUE, RED, GREEN, PINK, ORANGE, SKY, INK)
+_BODY_COLORS = (ORANGE, BLUE, RED, GREEN, PINK, INK, SKY)  # by id, in the sandbox's order of hues
 _DASHES = ("-", (0, (5, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1)), (0, (8, 2)), (0, (3, 3)))
 
 # A method keeps its colour from lesson to lesson.
@@ -212,7 +213,8 @@ def plot_trajectory(path: "Trajectory", ax: Axes | None = None) -> Axes:
     """
     ax = ax or panels(1, height=4.6)[0]
     bodies = np.flatnonzero(path.alive.any(axis=0))
-    colors = [_on_white(path.colors[body] or color) for body, color in zip(bodies, cycle(COLORS))]
+    turns = path.ids % len(_BODY_COLORS)
+    colors = [_on_white(path.colors[body] or _BODY_COLORS[turns[body]]) for body in bodies]
     if len(bodies):
         first = path.position[path.alive.argmax(axis=0)[bodies], bodies]
         last = path.position[-1 - path.alive[::-1].argmax(axis=0)[bodies], bodies]

@@ -23,8 +23,8 @@ _HINT = (
 _HINT_FOR = {
     "leapfrog": "Hint: use three lines, for half a drift, a whole kick and half a drift. Call "
     "acceleration after the first of them, and return position, velocity.",
-    "yoshida4": "Hint: take three leapfrog steps, each from where the last one ended. The cubes "
-    "of their lengths cancel if the middle one is −2**(1/3) times as long as each of the others.",
+    "yoshida4": "Hint: take three leapfrog steps, each from where the last one ended. Their "
+    "lengths must add up to dt while their cubes cancel, so the middle one goes backwards.",
 }
 
 
@@ -158,8 +158,8 @@ def _faults_in_method(
     # One of a method's evaluations may be at the start; a second-order method needs one elsewhere.
     if wanted.order > 1 and fresh_accelerations(step) < max(1, wanted.force_evaluations - 1):
         yield (
-            f"Stale acceleration: {expect} needs the acceleration at more places along the step "
-            "than yours uses. Once the position has moved, an earlier acceleration is out of date."
+            f"Stale acceleration: {expect} needs the acceleration at a place along the step where "
+            "yours never asks. Once the position has moved, an earlier acceleration is out of date."
         )
     elif expect == "symplectic-euler" and twin == "explicit-euler":
         yield (

@@ -79,6 +79,18 @@ class Run:
             yield
 
 
+def _shortcuts(origin: Simulation, changes: list[Setting]) -> str:
+    """Name the departures from Newton's law that were in force at some time."""
+    used = {("softening", origin.softening), ("gravity", origin.gravity)}
+    used |= {change[1:] for change in changes if change.name in ("softening", "gravity")}
+    found = {
+        "the softening": any(name == "softening" and value for name, value in used),
+        "the tree": ("gravity", "tree") in used,
+        "heaviest-only gravity": ("gravity", "heaviest") in used,
+    }
+    return " or ".join(shortcut for shortcut, taken in found.items() if taken)
+
+
 class Rerun:
     """Repeats a logbook's experiment up to the present: as it was, at Δt/2, and adaptively.
 
@@ -112,6 +124,7 @@ class Rerun:
         settings = [change for change in self._changes if isinstance(change, Setting)]
         methods = [setting.value for setting in settings if setting.name == "integrator"]
         self._always_adaptive = all(name == "adaptive" for name in [origin.integrator, *methods])
+        self._shortcuts = _shortcuts(origin, settings)
         self.adaptive: Run | None = None
         span = natural_view(origin)[1]
         if self._always_adaptive:
@@ -158,6 +171,8 @@ class Rerun:
         if time is None:
             who = "nine bodies in ten" if self._crowd else "the runs"
             sentences = [f"Physics: up to {self._at(self.times[-1])} {who} agree within {gap}."]
+            if self._shortcuts:
+                sentences.append(f"That does not test {self._shortcuts}, which all the runs share.")
         else:
             who = "a tenth of the bodies are" if self._crowd else "a body is"
             parted = [

@@ -109,7 +109,7 @@ class EnergyTool(Tool):
         """Give the latest values in words, for those who cannot see the graph."""
         rough = " (approximate)" if budget.approximate else ""
         if self.choice == "error":
-            return f"Numerical error: {pretty(budget.error, 2)}{rough}."
+            return f"Numerical error: {pretty(budget.error, 2)} of the first K + |U|{rough}."
         if self.choice == "angular-momentum":
             value, error = self._books.value, self._books.value - self._books.expected
             if math.isnan(error):
