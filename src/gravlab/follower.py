@@ -9,7 +9,7 @@ from gravlab.core.layout import pair_count
 from gravlab.engine import ensemble as engine
 from gravlab.engine.adaptive import RANGES
 from gravlab.engine.escape import NOBODY
-from gravlab.engine.taylor import new_series
+from gravlab.engine.series import new_series
 from gravlab.simulation import Simulation
 
 MAX_STEPS = 20_000  # by default, for each member

@@ -117,3 +117,17 @@ def test_a_students_leapfrog_is_the_engines(route, bodies):
     theirs.step(50)
     assert_allclose(theirs.position, ours.position, atol=1e-13)
     assert theirs.force_evaluations == 50
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_adaptive_keeps_slow_planets_exact_beside_a_quick_one(seed):
+    """The quick one sets the step, so the slow ones' series are ended early."""
+    random, sim = np.random.default_rng(seed), gl.Simulation()
+    sim.add(mass=1.0)
+    size = np.geomspace(0.1, 30, 12)
+    shape, phase = random.uniform(0, 0.8, 12), random.uniform(0, 360, 12)
+    sim.add_orbiting(0, semi_major_axis=size, eccentricity=shape, true_anomaly=phase)
+    exact = [sim.orbit(body, around=0).position_at([20.0])[0] for body in range(1, 13)]
+    sim.run(20.0)
+    radians = 1 + 20 / size**1.5  # rounding in the period makes an error that grows with these
+    assert (np.hypot(*(sim.position[1:] - exact).T) < 2e-14 * size * radians).all()

@@ -7,8 +7,18 @@ import numpy as np
 from gravlab.core.layout import Layout, pair_count
 from gravlab.core.snapshot import Clock, Goal, Snapshot
 from gravlab.core.stepper import Outcome, meeting, meeting_error, overflow_error, same_point_error
-from gravlab.engine import adaptive, taylor
+from gravlab.engine import adaptive
 from gravlab.engine.film import NO_FILM, Film
+from gravlab.engine.series import (
+    DRAG_WORK,
+    LONGEST,
+    ORDER,
+    POSITION,
+    SCALE,
+    TIME,
+    VELOCITY,
+    new_series,
+)
 from gravlab.errors import SimulationError
 
 MAX_PAIRS = 100_000  # about 450 bodies: each pair keeps a kilobyte of series
@@ -25,7 +35,7 @@ class AdaptiveStepper:
         _require_suitable(layout)
         settings, count = layout.settings, len(layout.bodies)
         self._layout = layout
-        self._series = taylor.new_series(
+        self._series = new_series(
             layout.gm[:count], layout.sources, layout.pinned, settings.softening, settings.drag
         )
         self._plan = np.empty(adaptive.RANGES + count)
@@ -39,16 +49,16 @@ class AdaptiveStepper:
         self._ahead: float | None = None
         self._steps = 0  # inner steps since `latest`
         self._direction = math.copysign(1.0, snapshot.clock.dt)
-        if snapshot.inner and snapshot.inner[1][taylor.SCALE] * self._direction > 0:
+        if snapshot.inner and snapshot.inner[1][SCALE] * self._direction > 0:
             series.start[:], series.clock[:] = snapshot.inner
             self._plan[adaptive.REACH] = adaptive.UNEXPANDED
             self._steps = -1  # the step under way has been counted
         else:
-            series.start[taylor.POSITION] = snapshot.motion[0, layout.order]
-            series.start[taylor.VELOCITY] = layout.shown_velocity(snapshot.motion)[layout.order]
+            series.start[POSITION] = snapshot.motion[0, layout.order]
+            series.start[VELOCITY] = layout.shown_velocity(snapshot.motion)[layout.order]
             series.clock[:] = 0.0
-            series.clock[[taylor.TIME, taylor.SCALE]] = snapshot.clock.time, self._direction
-            series.clock[taylor.DRAG_WORK] = snapshot.drag_work
+            series.clock[[TIME, SCALE]] = snapshot.clock.time, self._direction
+            series.clock[DRAG_WORK] = snapshot.drag_work
             self._plan[adaptive.REACH] = adaptive.UNSTARTED
 
     def advance(self, goal: Goal, film: Film, brief: bool) -> Outcome:
@@ -89,7 +99,7 @@ class AdaptiveStepper:
         self._ahead = time
         if ending in (adaptive.ARRIVED, adaptive.CONTACT):
             clock = end if ending == adaptive.ARRIVED else end.at(time)
-            evaluations = self._steps * (taylor.ORDER - 1)  # one sum over pairs for each term
+            evaluations = self._steps * (ORDER - 1)  # one sum over pairs for each term
             inner = series.start.copy(), series.clock.copy()
             self.latest = self.latest.moved(motion, clock, drag_work, evaluations, inner)
             self._ahead, self._steps = None, 0
@@ -100,7 +110,7 @@ class AdaptiveStepper:
         if not self._layout.settings.drag or self._steps < SUSTAINED_STEPS:
             return False
         mean_step = abs(time - self.latest.clock.time) / self._steps
-        return bool(mean_step < WOUND_UP * self._series.clock[taylor.LONGEST])
+        return bool(mean_step < WOUND_UP * self._series.clock[LONGEST])
 
     def _fail(self, time: float) -> Outcome:
         """Go back to the last whole step before the series broke down."""
@@ -115,14 +125,14 @@ class AdaptiveStepper:
 
     def _diagnose(self, time: float) -> SimulationError:
         series = self._series
-        if series.clock[taylor.LONGEST] and len(series.pairs):
+        if series.clock[LONGEST] and len(series.pairs):
             i, j = series.pairs.T
             with np.errstate(all="ignore"):
-                position = series.start[taylor.POSITION]
+                position = series.start[POSITION]
                 cube = np.hypot(*(position[j] - position[i]).T) ** 3
                 fall_time = np.sqrt(cube / (series.gm[i] + series.gm[j]))
             pair = fall_time.argmin()
-            if fall_time[pair] < series.clock[taylor.LONGEST] * 100 * WOUND_UP:
+            if fall_time[pair] < series.clock[LONGEST] * 100 * WOUND_UP:
                 return meeting_error(self._layout, meeting(self._layout, i[pair], j[pair], time))
         return overflow_error(time)
 

@@ -11,7 +11,7 @@ from gravlab import validation
 from gravlab.core import edits
 from gravlab.core.ledger import Energy, Ledger
 from gravlab.core.snapshot import Clock, Snapshot
-from gravlab.engine import taylor
+from gravlab.engine.series import SCALE
 from gravlab.scene import Scene
 from gravlab.settings import Settings, checked, function_name
 from gravlab.validation import number, numbers, shown, whole_number
@@ -139,6 +139,6 @@ def _inner(snapshot: Snapshot, data: Any) -> tuple[np.ndarray, np.ndarray]:
     if start.size == 0:
         start = np.empty((4, 0, 2))
     fits = start.shape == (4, len(snapshot.layout.bodies), 2) and clock.shape == (5,)
-    if not fits or not clock[taylor.SCALE]:
+    if not fits or not clock[SCALE]:
         raise ValueError('"adaptive" does not fit the bodies. Set it to null to start afresh.')
     return start, clock

@@ -11,18 +11,18 @@ from gravlab.engine.drag import Drag
 from gravlab.engine.film import Film, expose, next_mark
 from gravlab.engine.jit import Floats, Integers, helper, inlined, kernel
 from gravlab.engine.lanes import Lanes, as_lanes, total
-from gravlab.engine.taylor import (
+from gravlab.engine.series import (
     DRAG_WORK,
     ORDER,
     SCALE,
     Series,
-    expand,
     move_on,
     offset,
     restart,
     state_at,
     time_at,
 )
+from gravlab.engine.taylor import expand
 
 ARRIVED, CONTACT, PAUSED, STALLED = range(4)
 # Entries of `plan`, which describes the inner step under way; each body's range follows them.

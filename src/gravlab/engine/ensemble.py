@@ -14,17 +14,17 @@ from gravlab.engine.escape import NOBODY, escaper
 from gravlab.engine.groups import Company
 from gravlab.engine.jit import Floats, helper, inlined, kernel
 from gravlab.engine.lanes import as_lanes, total
-from gravlab.engine.taylor import (
+from gravlab.engine.series import (
     POSITION,
     VELOCITY,
     Series,
-    expand,
     move_on,
     offset,
     restart,
     state_at,
     time_at,
 )
+from gravlab.engine.taylor import expand
 
 # How a member ended. BROKE_DOWN: the series could not go on, as when point masses meet.
 UNFINISHED, ARRIVED, ESCAPED, TOUCHED, BROKE_DOWN, OUT_OF_STEPS = range(6)

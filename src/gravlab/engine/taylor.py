@@ -7,92 +7,42 @@ Write every quantity as a polynomial in u = (t − t₀) / scale. For a pair of 
 The term in u^k of a product is Σ_n a_n b_(k−n), and s w' = −(3/2) s' w gives the terms of w. So the
 terms of the positions up to u^k give the acceleration's, and two integrations give the positions'
 term in u^(k+2). The size of the last terms then says how far the series can be trusted
-(Jorba and Zou 2005). Vectors are lanes here: x and y share a register.
-"""
+(Jorba and Zou 2005).
 
-from typing import NamedTuple
+The quickest pair sets the step, over which slower pairs hardly change. So each pair's series ends
+as soon as its terms are too small to matter anywhere in the step.
+"""
 
 import numpy as np
 from numba import uint64
 
-from gravlab.engine.jit import Floats, Integers, helper, inlined
+from gravlab.engine.jit import helper, inlined
 from gravlab.engine.lanes import Lanes, as_lanes, lanes, total
+from gravlab.engine.series import (
+    LONGEST,
+    ORDER,
+    PAIR_LANES,
+    POSITION,
+    POSITION_ERROR,
+    SCALE,
+    VELOCITY,
+    Series,
+)
 
-ORDER = 22
 # The last term's size, as a part of a pair's separation. It lies far below rounding because
 # truncation errs the same way at every step, and so adds up faster.
 TOLERANCE = 4e-19
 LONGEST_STEP = 16.0  # in scales, for when nothing limits it
 STALL = 1e-15  # a step this small a part of the longest means that point masses have met
 
-# Rows of `Series.start`. Each sum carries its rounding error, which keeps long runs accurate.
-POSITION, VELOCITY, POSITION_ERROR, VELOCITY_ERROR = range(4)
-# Entries of `Series.clock`. SCALE is a power of two, negative when time runs backwards.
-TIME, TIME_ERROR, SCALE, LONGEST, DRAG_WORK = range(5)
 # Lanes of one term in `Series.pair_terms`: r_k; s_k / 2 and k s_k / 2; w_k twice.
 _R, _S, _W = range(3)
-_WIDTH = 3
+_LATEST_PULL = PAIR_LANES * (ORDER - 1)  # a place that no term uses
+_FIRST_LOOK = 8  # the term after which the step can be foreseen, and pairs can be closed
+_FEW_PAIRS = 3  # among which looking costs more than it saves
 
 _FACTORS = np.array([(1, k, -1, -0.5 / max(k, 1)) for k in range(ORDER)])
 _DIVISORS = np.array([(k + 1.0) * (k + 2.0) for k in range(ORDER)])
-_COUNTS = np.arange(ORDER + 1.0)
-
-
-class Series(NamedTuple):
-    gm: Floats  # (bodies,) G m
-    pairs: Integers  # (pairs, 2): every two bodies of which at least one pulls
-    pinned: Integers
-    softening_squared: float
-    drag: float
-    start: Floats  # (4, bodies, 2): the state at u = 0
-    clock: Floats
-    terms: Floats  # (ORDER + 2, 2 × bodies): the positions' polynomials, and a spare row
-    pair_terms: Floats  # (pairs, ORDER × 6)
-
-
-def new_series(gm: Floats, sources: int, pinned: Integers, softening: float, drag: float) -> Series:
-    """Room for a series. The first `sources` bodies pull. Call `restart` next."""
-    later, earlier = np.tril_indices(len(gm), -1, sources)
-    return Series(
-        gm,
-        np.column_stack([earlier, later]).astype(np.int64),
-        pinned,
-        softening * softening,
-        drag,
-        np.zeros((4, len(gm), 2)),
-        np.zeros(5),
-        np.zeros((ORDER + 2, 2 * len(gm))),
-        np.zeros((len(later), ORDER * 2 * _WIDTH)),
-    )
-
-
-@helper()
-def restart(series: Series, time: float, direction: float) -> None:
-    """Begin at `time` from the POSITION and VELOCITY in `series.start`."""
-    start, zero = as_lanes(series.start), lanes(0.0, 0.0)
-    for i in range(len(series.gm)):
-        start[POSITION_ERROR, i, 0] = start[VELOCITY_ERROR, i, 0] = zero
-    # Measuring time in the system's own quickest time keeps every term near 1, in any units.
-    rate = series.drag
-    for pair in range(len(series.pairs)):
-        i, j = series.pairs[pair, 0], series.pairs[pair, 1]
-        r = start[POSITION, j, 0] - start[POSITION, i, 0]
-        v = start[VELOCITY, j, 0] - start[VELOCITY, i, 0]
-        distance = np.sqrt(total(r * r) + series.softening_squared)
-        speed = np.sqrt(total(v * v) + (series.gm[i] + series.gm[j]) / distance)
-        rate = max(rate, speed / distance)
-    series.clock[TIME], series.clock[SCALE] = time, direction
-    series.clock[TIME_ERROR] = series.clock[LONGEST] = series.clock[DRAG_WORK] = 0.0
-    _rescale(series.clock, 1.0 / rate)
-
-
-@inlined
-def _rescale(clock: Floats, factor: float) -> None:
-    """Multiply the scale by about `factor`, keeping it a power of two so that nothing rounds."""
-    while 2.0 < factor < np.inf:
-        clock[SCALE], factor = clock[SCALE] * 2, factor / 2
-    while 0.0 < factor < 0.5:
-        clock[SCALE], factor = clock[SCALE] / 2, factor * 2
 
 
 @helper()
@@ -108,15 +58,24 @@ def expand(series: Series) -> float:
         f = _first_pull_term(as_lanes(series.pair_terms[pair]), r, series.softening_squared)
         p[2, i] += f * gm[j]
         p[2, j] -= f * gm[i]
+        series.open_pairs[pair] = pair
     _integrate_twice(series, 0)
+    still_open, longest = len(series.pairs), LONGEST_STEP
     for k in range(1, ORDER - 1):
-        for pair in range(len(series.pairs)):
+        for n in range(still_open):
+            pair = uint64(series.open_pairs[n])
             i, j = uint64(series.pairs[pair, 0]), uint64(series.pairs[pair, 1])
-            f = _next_pull_term(as_lanes(series.pair_terms[pair]), p[k, j] - p[k, i], k)
+            terms = as_lanes(series.pair_terms[pair])
+            terms[_LATEST_PULL] = f = _next_pull_term(terms, p[k, j] - p[k, i], k)
             p[k + 2, i] += f * gm[j]
             p[k + 2, j] -= f * gm[i]
         _integrate_twice(series, k)
-    return _reach(series)
+        # Only even terms are judged, since the odd ones vanish when bodies start from rest.
+        if still_open > _FEW_PAIRS and _FIRST_LOOK <= k < ORDER - 3 and k % 2 == 0:
+            if k == _FIRST_LOOK:
+                longest = _foresee(series, k + 2)
+            still_open = _close_weak_pairs(series, still_open, k, longest)
+    return min(_reach(series), longest)
 
 
 @inlined
@@ -148,14 +107,14 @@ def _next_pull_term(terms: Lanes, r: Lanes, k: int) -> Lanes:
     """f_k, given r_k and the pair's earlier terms."""
     half_square, f = r * terms[_R], r * terms[_W]
     sums = lanes(0.0, 0.0)
-    low, high = _WIDTH, _WIDTH * (k - 1)
+    low, high = PAIR_LANES, PAIR_LANES * (k - 1)
     while low < high:  # the terms n and k − n together
         half_square += terms[low + _R] * terms[high + _R]
         sums += terms[low + _S] * terms[high + _W]
         f += terms[low + _R] * terms[high + _W]
         sums += terms[high + _S] * terms[low + _W]
         f += terms[high + _R] * terms[low + _W]
-        low, high = low + _WIDTH, high - _WIDTH
+        low, high = low + PAIR_LANES, high - PAIR_LANES
     if low == high:
         half_square += terms[low + _R] * terms[low + _R] * 0.5
         sums += terms[low + _S] * terms[low + _W]
@@ -164,7 +123,7 @@ def _next_pull_term(terms: Lanes, r: Lanes, k: int) -> Lanes:
     s = total(half_square) * factors[k, 0]
     # w_k = −(Σ s_n w_(k−n) + Σ n s_n w_(k−n) / 2k) / s_0, for n from 1 to k
     w = total((sums + s * terms[_W]) * factors[k, 1]) * terms[_S]
-    terms[_WIDTH * k + _R], terms[_WIDTH * k + _S], terms[_WIDTH * k + _W] = r, s, w
+    terms[PAIR_LANES * k + _R], terms[PAIR_LANES * k + _S], terms[PAIR_LANES * k + _W] = r, s, w
     return f + terms[_R] * w
 
 
@@ -192,55 +151,40 @@ def _reach(series: Series) -> float:
     return reach if abs(check) < np.inf and not stalled else 0.0
 
 
-@inlined
-def change(series: Series, i: int, u: float) -> tuple[Lanes, Lanes]:
-    """How far body i's position and velocity at `u` are from `series.start`, by Horner's rule."""
-    p, start = as_lanes(series.terms), as_lanes(series.start)
-    curve, slope = p[ORDER, i], p[ORDER, i] * ORDER
-    for k in range(ORDER - 1, 1, -1):
-        curve, slope = curve * u + p[k, i], slope * u + p[k, i] * _COUNTS[k]
-    scale, velocity_error = series.clock[SCALE], start[VELOCITY_ERROR, i, 0]
-    small = (curve * u + velocity_error * scale) * u + start[POSITION_ERROR, i, 0]
-    return p[1, i] * u + small, slope * (u / scale) + velocity_error
+@helper()
+def _foresee(series: Series, k: int) -> float:
+    """A u beyond which this step will not go, from how fast the terms up to u^k are shrinking.
 
-
-@inlined
-def state_at(series: Series, i: int, u: float) -> tuple[Lanes, Lanes]:
-    """Body i's position and velocity at `u`."""
-    start = as_lanes(series.start)
-    moved, gained = change(series, i, u)
-    return start[POSITION, i, 0] + moved, start[VELOCITY, i, 0] + gained
-
-
-@inlined
-def offset(series: Series, time: float) -> float:
-    """The u of a time."""
-    return (time - series.clock[TIME] - series.clock[TIME_ERROR]) / series.clock[SCALE]
-
-
-@inlined
-def time_at(series: Series, u: float) -> float:
-    return series.clock[TIME] + (u * series.clock[SCALE] + series.clock[TIME_ERROR])
-
-
-@inlined
-def _two_sum(a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
-    """a + b as rounded, and exactly what the rounding lost (Knuth's trick)."""
-    rounded = a + b
-    b_kept = rounded - a
-    return rounded, (a - (rounded - b_kept)) + (b - b_kept)
+    A poor guess costs only time: too low cuts the step short, and too high keeps pairs open.
+    """
+    p, pair_terms, nearness = as_lanes(series.terms), as_lanes(series.pair_terms), series.nearness
+    for i in range(len(nearness)):
+        nearness[i] = 0.0
+    for pair in range(len(series.pairs)):
+        i, j = uint64(series.pairs[pair, 0]), uint64(series.pairs[pair, 1])
+        inverse_square = pair_terms[pair, _S][0] / 2
+        nearness[i] = max(nearness[i], inverse_square)
+        nearness[j] = max(nearness[j], inverse_square)
+    earlier = latest = 0.0
+    for i in range(len(nearness)):
+        earlier = max(earlier, total(p[k - 4, i] * p[k - 4, i]) * nearness[i])
+        latest = max(latest, total(p[k, i] * p[k, i]) * nearness[i])
+    log_last = np.log(latest) + np.log(latest / earlier) * (ORDER - k) / 4
+    guess = 1.2 * np.exp((2 * np.log(TOLERANCE) - log_last) / (2 * ORDER))
+    return max(guess, 0.5) if guess < LONGEST_STEP else LONGEST_STEP
 
 
 @helper()
-def move_on(series: Series, u: float) -> None:
-    """Make `u` the new start. The polynomials are out of date until `expand` is called."""
-    start, clock = as_lanes(series.start), series.clock
-    for i in range(len(series.gm)):
-        moved, gained = change(series, i, u)
-        start[POSITION, i, 0], start[POSITION_ERROR, i, 0] = _two_sum(start[POSITION, i, 0], moved)
-        start[VELOCITY, i, 0], start[VELOCITY_ERROR, i, 0] = _two_sum(start[VELOCITY, i, 0], gained)
-    step = u * clock[SCALE]
-    clock[TIME], lost = _two_sum(clock[TIME], step)
-    clock[TIME], clock[TIME_ERROR] = _two_sum(clock[TIME], clock[TIME_ERROR] + lost)
-    clock[LONGEST] = max(clock[LONGEST], abs(step))
-    _rescale(clock, u)
+def _close_weak_pairs(series: Series, still_open: int, k: int, u: float) -> int:
+    """Keep the pairs whose term k moves a body by the tolerance at `u`. Returns how many."""
+    gm, nearness, scale, kept = series.gm, series.nearness, series.clock[SCALE], 0
+    to_distance = u ** (k + 2) * scale * scale / _DIVISORS[k]
+    for n in range(still_open):
+        pair = uint64(series.open_pairs[n])
+        i, j = uint64(series.pairs[pair, 0]), uint64(series.pairs[pair, 1])
+        f = as_lanes(series.pair_terms[pair])[_LATEST_PULL]
+        on_i, on_j = f * (gm[j] * to_distance), f * (gm[i] * to_distance)
+        effect = total(on_i * on_i) * nearness[i] + total(on_j * on_j) * nearness[j]
+        series.open_pairs[uint64(kept)] = pair
+        kept += not effect < TOLERANCE**2
+    return kept
