@@ -57,12 +57,26 @@ SCALED_CALLS = [
     "gl.presets.galaxy_collision(10_000 * k)",
     "gl.presets.figure_eight().run(10.0 * k, samples=1000 * k)",
     "trajectory_csv_text(gl.presets.binary().run(1.0, samples=1000 * k))",
+    "gas(200 * k, 'merge').step(20, quiet=True)",
+    "gas(200 * k, 'bounce').step(20, quiet=True)",
     "gl.fate(gl.presets.figure_eight(), 100.0 * k)",
     "gl.threebody.scan(resolution=round(16 * k**0.5), quiet=True)",
     "[gl.golf.HOLES[3].shoot(1.0, angle) for angle in range(k)]",
     "[gl.check_integrator(symplectic_euler) for _ in range(k)]",
 ]
-NAMES = {"gl": gl, "plt": plt, "symplectic_euler": symplectic_euler}
+
+
+def gas(bodies: int, collisions: str) -> gl.Simulation:
+    """Discs on a square grid, moving at random, which cover 2% of it however many they are."""
+    side = int(np.ceil(np.sqrt(bodies)))
+    grid = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j].reshape(2, -1).T[:bodies]
+    velocity = np.random.default_rng(0).normal(0, 0.5, (bodies, 2))
+    sim = gl.Simulation(integrator="leapfrog", softening=0.05, collisions=collisions)
+    sim.add(1 / bodies, grid, velocity, radius=0.16 / side)
+    return sim
+
+
+NAMES = {"gl": gl, "plt": plt, "symplectic_euler": symplectic_euler, "gas": gas}
 NAMES["trajectory_csv_text"] = trajectory_csv_text
 
 
