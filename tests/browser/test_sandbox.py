@@ -228,9 +228,9 @@ def test_running_the_cell_again_ends_the_old_sandbox(nb):
 
 
 def test_a_replaced_sandbox_is_freed_in_the_kernel_and_the_page(nb):
-    # A new sandbox, since an old Playwright keeps hold of any element that it has measured.
+    # A new sandbox, watched from the kernel: Playwright 1.49 keeps any element that it looks at.
     nb.run_cell(0)
-    nb.wait_for_motion()
+    nb.wait_until("box.simulation.time > 1")
     nb.execute("import gc, weakref; gone = weakref.ref(box)")
     nb.page.evaluate("window.gone = new WeakRef(document.querySelector('.gravlab-stage canvas'))")
     for _ in range(3):  # IPython keeps its last three outputs, as _, __ and ___.
