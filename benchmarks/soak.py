@@ -34,6 +34,12 @@ notes = [w.Box([w.HTML("note")]) for _ in range(9)]
 w.VBox([buttons, *sliders, *menus, *notes, w.Checkbox()])"""
 
 
+def allocated(process: psutil.Process) -> int:
+    """Resident bytes without those of files, which Linux may drop at will and so hide a leak."""
+    memory = process.memory_info()
+    return memory.rss - memory.shared
+
+
 class Meter:
     def __init__(self, lab, notebook) -> None:
         self.notebook = notebook
@@ -45,8 +51,8 @@ class Meter:
         self.devtools.send("HeapProfiler.collectGarbage")
         page = self.devtools.send("Runtime.getHeapUsage")
         return {
-            "kernel": self.kernel.memory_info().rss / MEGABYTE,
-            "server": self.server.memory_info().rss / MEGABYTE,
+            "kernel": allocated(self.kernel) / MEGABYTE,
+            "server": allocated(self.server) / MEGABYTE,
             "page": sum(size for name, size in page.items() if name != "totalSize") / MEGABYTE,
         }
 
