@@ -79,14 +79,20 @@ class Run:
             yield
 
 
-def _shortcuts(origin: Simulation, changes: list[Setting]) -> str:
+def _values(logbook: Logbook, name: str) -> list[Any]:
+    """Every value that a setting has had in the experiment."""
+    settings = (change for change in logbook.changes if isinstance(change, Setting))
+    later = [setting.value for setting in settings if setting.name == name]
+    return [getattr(logbook.origin, name), *later]
+
+
+def _shortcuts(logbook: Logbook) -> str:
     """Name the departures from Newton's law that were in force at some time."""
-    used = {("softening", origin.softening), ("gravity", origin.gravity)}
-    used |= {change[1:] for change in changes if change.name in ("softening", "gravity")}
+    gravities = _values(logbook, "gravity")
     found = {
-        "the softening": any(name == "softening" and value for name, value in used),
-        "the tree": ("gravity", "tree") in used,
-        "heaviest-only gravity": ("gravity", "heaviest") in used,
+        "the softening": any(_values(logbook, "softening")),
+        "the tree": "tree" in gravities,
+        "heaviest-only gravity": "heaviest" in gravities,
     }
     return " or ".join(shortcut for shortcut, taken in found.items() if taken)
 
@@ -121,10 +127,8 @@ class Rerun:
         self.watched = Run(_WATCHED, origin.copy())
         self.halved = Run(_HALVED, origin.copy(), step_share=0.5)
         self.halved.assign("dt", origin.dt)
-        settings = [change for change in self._changes if isinstance(change, Setting)]
-        methods = [setting.value for setting in settings if setting.name == "integrator"]
-        self._always_adaptive = all(name == "adaptive" for name in [origin.integrator, *methods])
-        self._shortcuts = _shortcuts(origin, settings)
+        self._always_adaptive = all(name == "adaptive" for name in _values(logbook, "integrator"))
+        self._shortcuts = _shortcuts(logbook)
         self.adaptive: Run | None = None
         span = natural_view(origin)[1]
         if self._always_adaptive:
