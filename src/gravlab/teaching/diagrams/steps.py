@@ -30,8 +30,9 @@ def euler_step(position: Array, velocity: Array, dt: float) -> None:
     radius = float(np.linalg.norm(start))
 
     blank(left, "One step: along the tangent")
-    left.plot(*circle(radius, -15, 40).T, "--", color=INK, linewidth=1)
-    label(left, circle(radius, -15, 40)[0], "true orbit", (-6, 0))
+    arc = circle(radius, -15, 40)
+    left.plot(*arc.T, "--", color=INK, linewidth=1)
+    label(left, arc[0], "true orbit", (-6, 0))
     left.plot(*np.transpose([start, (0, 0), end]), color=GREY, linewidth=1.2)
     square = start + 0.06 * radius * np.array([[-1, 0], [-1, 1], [0, 1]])
     left.plot(*square.T, color=GREY, linewidth=1)
